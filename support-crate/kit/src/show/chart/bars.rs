@@ -163,11 +163,10 @@ impl Bars {
     }
 
     fn axis(&self) -> Axis {
-        let ends = self
-            .bars
-            .iter()
-            .flat_map(|bar| [bar.estimate.low, bar.estimate.high]);
-        self.quantity.fit(ends)
+        // An interval's end may be off any scale, and the value must still be on it.
+        let estimates = self.bars.iter().map(|bar| bar.estimate);
+        let shown = estimates.flat_map(|Estimate { low, value, high }| [low, value, high]);
+        self.quantity.fit(shown)
     }
 
     fn groups(&self) -> Vec<Group<'_>> {
@@ -307,4 +306,11 @@ impl Group<'_> {
     fn height(&self) -> f64 {
         self.rows_height().max(GROUP.height(&self.label)) + GROUP_GAP
     }
+}
+
+#[test]
+fn the_axis_reaches_a_value_whose_interval_has_no_end() {
+    let (low, value, high) = (2.0, 5.0, f64::INFINITY);
+    let bars = Bars::new("gain", Unit::Ratio).bar("", "it", Estimate { low, value, high });
+    assert!(bars.axis().place(value, (0.0, 1.0)) < 1.0);
 }
