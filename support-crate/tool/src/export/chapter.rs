@@ -1,6 +1,7 @@
 //! A page of the course, as a chapter for mdBook.
 
 use anyhow::Result;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use serde_json::Value;
 
 use super::outputs::{self, Output};
@@ -31,7 +32,25 @@ pub fn of(site: &mut Site, page: &Page) -> Result<String> {
         }
     }
     chapter.close_answer();
-    Ok(chapter.markdown)
+    Ok(with_every_line_shown(&chapter.markdown))
+}
+
+/// In a block of `rust`, mdBook hides a line that starts with `# `, even inside a string. It
+/// leaves `rs` alone, which its highlighter also knows.
+fn with_every_line_shown(markdown: &str) -> String {
+    let mut changed = String::new();
+    let mut copied = 0;
+    for (event, span) in Parser::new(markdown).into_offset_iter() {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event
+            && language.as_ref() == "rust"
+            && let Some(offset) = markdown[span.clone()].find("rust")
+        {
+            changed += &markdown[copied..span.start + offset];
+            changed += "rs";
+            copied = span.start + offset + "rust".len();
+        }
+    }
+    changed + &markdown[copied..]
 }
 
 fn banner(site: &mut Site, page: &Page) -> Result<String> {
@@ -132,4 +151,10 @@ fn an_answer_is_folded_up_to_the_next_section() {
     let (folded, after) = rest.split_once("</details>").unwrap();
     assert!(before.contains("code") && after.contains("## Next"));
     assert!(folded.contains("result") && folded.contains("reason"));
+}
+
+#[test]
+fn only_a_fence_is_renamed() {
+    let page = |language| format!("rust\n\n````{language}\n# a\n```rust\n````\n\n```sh\nrust\n```");
+    assert_eq!(with_every_line_shown(&page("rust")), page("rs"));
 }
