@@ -53,6 +53,20 @@ fn of_the_users_cargo_settings_only_the_mirror_is_used() {
 
 #[test]
 #[ignore = "needs the tools"]
+fn an_edited_command_is_built_again_until_that_works() {
+    let machine = behind(&Registry::start());
+    assert_eq!(succeed(&mut machine.course(CLONE)).stdout, AS_MEANT);
+    let source = format!("{CLONE}/support-crate/main.rs");
+    machine.write(&source, "fn main() { typo }");
+    for _ in 0..2 {
+        assert!(!attempt(&mut machine.course(CLONE)).succeeded);
+    }
+    machine.write(&source, r#"fn main() { print!("edited") }"#);
+    assert_eq!(succeed(&mut machine.course(CLONE)).stdout, "edited");
+}
+
+#[test]
+#[ignore = "needs the tools"]
 fn a_proxy_is_used_and_its_password_is_not_stored() {
     let mirror = Registry::start();
     let proxy = mirror.another();
@@ -115,8 +129,8 @@ async def solve(channels, *_, **__): print(*channels, os.environ.get("HTTPS_PROX
 #[test]
 #[ignore = "needs the tools"]
 fn nothing_is_stripped_on_macos() {
-    let machine = behind(&Registry::start());
     let [linux, macos] = ["linux-gnu", "darwin25"].map(|system| {
+        let machine = behind(&Registry::start());
         succeed(machine.course(CLONE).env("OSTYPE", system));
         let builds = machine.find(&format!("{CACHE}/clones"), "");
         let command = machine.path(&builds).join("tool/debug/course");

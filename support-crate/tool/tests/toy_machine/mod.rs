@@ -37,6 +37,9 @@ const MANIFEST: &str = r#"
 name = "course"
 version = "0.1.0"
 edition = "2024"
+[[bin]]
+name = "course"
+path = "support-crate/main.rs"
 [dependencies]
 greeting = "1"
 [profile.dev]
@@ -85,7 +88,8 @@ impl Machine {
         write("environment.yml", "- python=3");
         write("Cargo.toml", MANIFEST);
         write("Cargo.lock", &registry.lock_file());
-        write("src/main.rs", MAIN);
+        write(".cargo/config.toml", "");
+        write("support-crate/main.rs", MAIN);
         let tool = machine.path(clone).join("support-crate/tool");
         fs::create_dir_all(&tool).unwrap();
         let scripts = real_clone().join("support-crate/tool/scripts");
