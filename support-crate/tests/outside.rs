@@ -18,6 +18,11 @@ fn main() -> Result<(), hidden_costs::Error> {
 }
 "#;
 
+/// Only the kit insists on being optimised.
+const QUICK_BUILD: &str = "[profile.release.package]
+'*'.opt-level = 0
+hidden-costs-kit.opt-level = 2";
+
 fn run(folder: &Path, program: &str, arguments: &str) -> String {
     let mut command = Command::new(program);
     // Kept between runs, to spare building the dependencies again.
@@ -70,7 +75,7 @@ fn the_archives_work_in_a_program_with_its_own_allocator() {
         "[package]\nname = 'mine'\nedition = '2024'\n[[bin]]\nname = 'mine'\npath = 'main.rs'\n\
          [dependencies]\nhidden-costs = {{ path = '{course}', default-features = false, features = ['charts'] }}\n\
          [patch.crates-io]\nhidden-costs-kit.path = '{kit}'\n\
-         hidden-costs-classes.path = '{classes}'"
+         hidden-costs-classes.path = '{classes}'\n{QUICK_BUILD}"
     );
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     fs::write(folder.join("main.rs"), PROGRAM).unwrap();

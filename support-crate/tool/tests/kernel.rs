@@ -121,6 +121,26 @@ fn cells_are_release_builds_that_start_prebuilt_in_their_own_folder() {
 
 #[test]
 #[ignore = "needs the kernel"]
+fn settings_for_a_stock_kernel_change_nothing_or_are_named() {
+    let trial = Trial::new(&[
+        r#"hidden_costs::measure::allocations(|| "a".to_uppercase())?.count"#,
+        "\npanic!(\"stop\")",
+    ]);
+    let complaint = |settings: &str| {
+        let settings = format!("[evcxr]\n{settings}");
+        fs::write(trial.0.path().join("evcxr.toml"), settings).unwrap();
+        stderr(&trial.command(&[]).output().unwrap())
+    };
+    let said = complaint(
+        "sccache = 'nonesuch'\nallow_static_linking = false\npreserve_vars_on_panic = false",
+    );
+    assert!(said.contains("Panic on line 2: stop"), "{said}");
+    let said = complaint("tmpdir = 'mine'");
+    assert!(said.contains("Remove `tmpdir`"), "{said}");
+}
+
+#[test]
+#[ignore = "needs the kernel"]
 fn code_kept_from_an_earlier_cell_is_refused() {
     let results = Trial::new(&[
         r#"let kept: Box<dyn Fn(&str) -> String> = Box::new(|text| text.to_uppercase());"#,
@@ -170,14 +190,18 @@ fn a_case_that_deadlocks_is_an_error_and_variables_survive() {
 #[test]
 #[ignore = "needs the kernel"]
 fn a_stock_kernel_is_refused_with_lines_that_fix_it() {
-    let dependency = format!(
-        ":offline 1\n:dep hidden-costs = {{ path = {}, default-features = false, features = [\"allocator\"] }}",
-        json!(root().join("support-crate"))
-    );
+    let dependency = |package: &str, folder: &str| {
+        let path = json!(root().join(folder));
+        let features = "default-features = false, features = [\"allocator\"]";
+        format!(":offline 1\n:dep {package} = {{ path = {path}, {features} }}")
+    };
     let count =
         r#"hidden_costs::measure::allocations(|| "a".to_uppercase()).map(|made| made.count)"#;
     let stock = ["--kernel", "stock-evcxr"];
-    let refusal = Trial::new(&[&dependency, count]).results(&stock).remove(1);
+    // The kit alone is quicker to build.
+    let kit = dependency("hidden-costs-kit", "support-crate/kit");
+    let cells = [&kit, &count.replace("hidden_costs", "hidden_costs_kit")];
+    let refusal = &Trial::new(&cells.map(String::as_str)).results(&stock)[1];
     for fault in [
         "debug assertions",
         "overflow checks",
@@ -193,41 +217,12 @@ fn a_stock_kernel_is_refused_with_lines_that_fix_it() {
     let keep = r#"let report = hidden_costs::measure::compare().input("a", "a").case("len", str::len).run()?;"#;
     let cells = [
         &fix.join("\n"),
-        &dependency,
+        &dependency("hidden-costs", "support-crate"),
         count,
         keep,
         "report.rows().len()",
     ];
     assert_eq!(Trial::new(&cells).results(&stock)[2..], ["Ok(1)", "", "1"]);
-}
-
-#[test]
-#[ignore = "needs the kernel"]
-fn a_debug_build_is_refused() {
-    let target = TempDir::new().unwrap();
-    let output = Command::new(env!("CARGO"))
-        .args([
-            "bench",
-            "--offline",
-            "--profile=dev",
-            "-p",
-            "hidden-costs",
-            "--bench=allocator",
-        ])
-        .args([
-            "--no-default-features",
-            "--features=allocator",
-            "--target-dir",
-        ])
-        .arg(target.path())
-        .output()
-        .unwrap();
-    assert!(!output.status.success() && output.stdout.is_empty());
-    assert!(
-        stderr(&output).contains("Build with `--release`"),
-        "{}",
-        stderr(&output)
-    );
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn spawn(course: &Course, folder: &Folder) -> Result<Child> {
     evcxr
         .arg("--control_file")
         .arg(folder.join("connection.json"))
-        .envs(analysis::environment(course))
+        .envs(analysis::environment(course, folder))
         .env("PATH", shims::search_path(course))
         .env("TMPDIR", scratch)
         .env("EVCXR_TMPDIR", &folder.0)

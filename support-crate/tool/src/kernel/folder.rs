@@ -28,6 +28,8 @@ pub const RUSTC_CALL: &str = "rustc-call.json";
 pub const RECIPE: &str = "recipe.json";
 /// Whether rust-analyzer is to read std and the crates.
 pub const ANALYSING: &str = "analysing.json";
+/// Where rust-analyzer looks for std's sources. It searches all of the folder but `target`.
+pub const STD: &str = "target/std";
 /// The errors of the last build that failed.
 pub const ERRORS: &str = "errors.json";
 /// The crates that cells can name.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use jupyter_zmq_client::JupyterMessage;
 use serde_json::json;
 
-use super::build::redefinition;
+use super::build::{analysis, redefinition};
 use super::cell::{self, Cell, Kind, Piece};
 use super::client::Client;
 use super::commands::{self, Choices, Command};
@@ -14,9 +14,7 @@ use super::diagnostic::{Diagnostic, FailedBuild, Span, quoted_after};
 use super::engine::Engine;
 use super::events::{self, Event};
 use super::failure::{Failure, users_file};
-use super::folder::{
-    ANALYSING, CHOICES, ERRORS, Folder, KEPT_LOCK, LOCK, ORIGINS, OWN_FORMAT, SOURCE,
-};
+use super::folder::{CHOICES, ERRORS, Folder, KEPT_LOCK, LOCK, ORIGINS, OWN_FORMAT, SOURCE};
 use super::link::Link;
 use super::output::{Output, Shown};
 use super::packages::{self, Edits};
@@ -81,11 +79,13 @@ impl<'c> Session<'c> {
     /// Does whatever is still missing before a cell can run.
     pub async fn start(&mut self) -> Outcome {
         if self.link.is_none() {
+            settings::ensure_evcxr_builds_in_our_folder()?;
             let folder = self.folder().clone();
             template::refresh(self.course)
                 .context("The kernel cannot start. Run ./course setup to see why")?
                 .copy_to(&folder)
                 .with_context(|| format!("could not fill {}", folder.0.display()))?;
+            analysis::hold_back(&folder)?;
             self.link = Some(Link {
                 client: self.client.clone(),
                 output: Output::open(&folder)?,
@@ -124,7 +124,7 @@ impl<'c> Session<'c> {
 
     async fn begin_analysing(&mut self) -> Result<()> {
         if self.link.is_some() && !mem::replace(&mut self.is_analysing, true) {
-            self.folder().save(ANALYSING, &true)?;
+            analysis::reveal(self.course, self.folder())?;
             self.have_crates_read_again().await?;
         }
         Ok(())

@@ -1,5 +1,8 @@
 //! The settings under which cells are built.
 
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use crate::course::Course;
@@ -50,9 +53,28 @@ pub fn dependency(course: &Course) -> String {
     )
 }
 
+/// evcxr reads `evcxr.toml` beside the notebook, where this one setting cannot be overruled.
+pub fn ensure_evcxr_builds_in_our_folder() -> Result<()> {
+    let Ok(file) = fs::read_to_string("evcxr.toml") else {
+        return Ok(());
+    };
+    let file: toml::Table = file.parse().context("could not read evcxr.toml")?;
+    ensure!(
+        file.get("evcxr")
+            .and_then(|own| own.get("tmpdir"))
+            .is_none(),
+        "This kernel builds in a folder of its own. Remove `tmpdir` from the evcxr.toml beside \
+         the notebook, and run the cell again."
+    );
+    Ok(())
+}
+
 /// What the relay runs before the user's first cell.
 pub fn first_cell(course: &Course) -> String {
     [
+        // evcxr prefers any mold that is installed, and an `evcxr.toml` can turn off the second.
+        ":linker system",
+        ":preserve_vars_on_panic 1",
         &format!(":dep {}", dependency(course)),
         // Links the allocator into every cell, also those that never name the crate.
         "use hidden_costs as _;",

@@ -6,6 +6,8 @@
 //! the kernel has nothing to do. The compiler always sees everything.
 
 use std::collections::HashSet;
+use std::fs;
+use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
@@ -15,10 +17,10 @@ use serde_json::{Value, json};
 
 use super::{cargo, shims};
 use crate::course::Course;
-use crate::kernel::folder::{ANALYSING, Folder, PACKAGES};
+use crate::kernel::folder::{ANALYSING, Folder, PACKAGES, STD};
 use crate::kernel::packages::Package;
 use crate::step;
-use crate::system::{copy_tree, unless_done};
+use crate::system::{copy_tree, replace, unless_done};
 
 /// The support crate's dependencies whose types a cell can be handed.
 const VISIBLE_DEPENDENCIES: [&str; 3] = ["hidden_costs_kit", "num_bigint", "unicode_segmentation"];
@@ -27,12 +29,24 @@ pub fn std_sources(course: &Course) -> PathBuf {
     course.tools.join("share/hidden-costs/library")
 }
 
-pub fn environment(course: &Course) -> [(&'static str, PathBuf); 2] {
+pub fn environment(course: &Course, folder: &Folder) -> [(&'static str, PathBuf); 2] {
     [
-        ("RUST_SRC_PATH", std_sources(course)),
+        ("RUST_SRC_PATH", folder.join(STD)),
         // rust-analyzer obeys this. evcxr's own builds do not.
         ("CARGO", shims::folder(course).join("cargo-for-analysis")),
     ]
+}
+
+/// Gives a new kernel an empty std. Without a `core` in it, rust-analyzer would find the real one.
+pub fn hold_back(folder: &Folder) -> Result<()> {
+    replace(&folder.join(STD).join("core/src/lib.rs"), "")
+}
+
+/// Shows std and the crates to rust-analyzer, from when it next reads the manifest.
+pub fn reveal(course: &Course, folder: &Folder) -> Result<()> {
+    fs::remove_dir_all(folder.join(STD))?;
+    symlink(std_sources(course), folder.join(STD))?;
+    folder.save(ANALYSING, &true)
 }
 
 pub fn prepare(course: &Course) -> Result<()> {

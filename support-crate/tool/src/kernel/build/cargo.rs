@@ -21,6 +21,8 @@ use crate::kernel::settings;
 pub fn command(course: &Course) -> Result<Command> {
     let mut cargo = Command::new(course.tools.join("bin/cargo"));
     cargo.env_remove("CARGO");
+    // An `evcxr.toml` can ask for one, to cache builds or to link them dynamically.
+    cargo.env_remove("RUSTC_WRAPPER");
     cargo.envs(ignore_folders_above(&env::current_dir()?));
     Ok(cargo)
 }
