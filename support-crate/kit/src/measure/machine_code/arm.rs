@@ -12,7 +12,7 @@ const CHANGED_BY_CALLS: u32 = ((1 << 19) - 1) | 1 << 30;
 pub const ARGUMENTS: [Register; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 pub fn decode(code: &[u8], address: u64) -> Vec<Instruction> {
-    let describe = |(address, decoded): (u64, Option<a64::Instruction>)| match decoded {
+    let describe = |(address, word)| match decode_word(word) {
         Some(decoded) => describe(&decoded, address),
         None => Instruction::invalid(address),
     };
@@ -23,8 +23,14 @@ pub fn decode(code: &[u8], address: u64) -> Vec<Instruction> {
 pub fn addresses_formed(code: &[u8], address: u64) -> Vec<u64> {
     let mut pages = [None::<u64>; 32];
     let mut formed = Vec::new();
-    for (address, decoded) in words(code, address) {
-        let Some(decoded) = decoded else { continue };
+    for (address, word) in words(code, address) {
+        // This reads a whole file, so it decodes only what may matter.
+        if !adds_a_constant(word) {
+            continue;
+        }
+        let Some(decoded) = decode_word(word) else {
+            continue;
+        };
         match result(&decoded, address) {
             // An address takes two steps: `adrp` gives its page, and `add` the rest.
             Some(Source::Page(page)) => {
@@ -45,11 +51,20 @@ pub fn addresses_formed(code: &[u8], address: u64) -> Vec<u64> {
     formed
 }
 
-fn words(code: &[u8], start: u64) -> impl Iterator<Item = (u64, Option<a64::Instruction>)> {
-    code.chunks(4).enumerate().map(move |(position, word)| {
-        let decoded = InstDecoder::default().decode(&mut U8Reader::new(word));
-        (start.wrapping_add(4 * position as u64), decoded.ok())
-    })
+/// Each instruction's address and bytes.
+fn words(code: &[u8], start: u64) -> impl Iterator<Item = (u64, &[u8])> {
+    let address = move |position: usize| start.wrapping_add(4 * position as u64);
+    let words = code.chunks(4).enumerate();
+    words.map(move |(position, word)| (address(position), word))
+}
+
+fn decode_word(word: &[u8]) -> Option<a64::Instruction> {
+    InstDecoder::default().decode(&mut U8Reader::new(word)).ok()
+}
+
+/// Whether it is `adr`, `adrp`, or `add` or `sub` of a constant: bits 28 to 25 are 1000.
+fn adds_a_constant(word: &[u8]) -> bool {
+    matches!(word, [_, _, _, top] if top & 0b0001_1110 == 0b0001_0000)
 }
 
 fn describe(decoded: &a64::Instruction, address: u64) -> Instruction {
