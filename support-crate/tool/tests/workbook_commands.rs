@@ -102,6 +102,15 @@ impl Trial {
     }
 
     fn start(&self, mut command: Command, arguments: &str) -> Child {
+        // Tests that were started with `nohup` or `&` would hand on an ignored signal.
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         command
             .args(arguments.split(' '))
             .current_dir(self.0.path())
