@@ -139,11 +139,6 @@ fn the_manuals_recipe_asserts_a_count_and_leaves_other_tests_alone() {
         "{printed}"
     );
     assert!(printed.contains("1 ignored"), "{printed}");
-    let (has_succeeded, printed) = cargo(&mine, "test --tests -- --ignored");
-    assert!(
-        !has_succeeded && printed.contains("Build with `--release`"),
-        "{printed}"
-    );
     let command = block("sh").trim().strip_prefix("cargo ").unwrap();
     let (has_succeeded, printed) = cargo(&mine, command);
     assert!(has_succeeded && printed.contains("1 passed"), "{printed}");

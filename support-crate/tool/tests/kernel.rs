@@ -227,6 +227,35 @@ fn a_stock_kernel_is_refused_with_lines_that_fix_it() {
 
 #[test]
 #[ignore = "needs the kernel"]
+fn a_debug_build_is_refused() {
+    let target = TempDir::new().unwrap();
+    let output = Command::new(env!("CARGO"))
+        .args([
+            "bench",
+            "--offline",
+            "--profile=dev",
+            "-p",
+            "hidden-costs",
+            "--bench=allocator",
+        ])
+        .args([
+            "--no-default-features",
+            "--features=allocator",
+            "--target-dir",
+        ])
+        .arg(target.path())
+        .output()
+        .unwrap();
+    assert!(!output.status.success() && output.stdout.is_empty());
+    assert!(
+        stderr(&output).contains("Build with `--release`"),
+        "{}",
+        stderr(&output)
+    );
+}
+
+#[test]
+#[ignore = "needs the kernel"]
 fn eight_kernels_started_at_once_each_run_their_own_code() {
     thread::scope(|scope| {
         for number in 0..8 {
