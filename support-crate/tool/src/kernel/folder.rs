@@ -26,8 +26,6 @@ pub const RAN: &str = "ran.json";
 /// How cargo has just called rustc for the cells, and what else is needed to do so again.
 pub const RUSTC_CALL: &str = "rustc-call.json";
 pub const RECIPE: &str = "recipe.json";
-/// Whether rust-analyzer is to read std and the crates.
-pub const ANALYSING: &str = "analysing.json";
 /// Where rust-analyzer looks for std's sources. It searches all of the folder but `target`.
 pub const STD: &str = "target/std";
 /// The errors of the last build that failed.

@@ -72,8 +72,9 @@ pub fn ensure_evcxr_builds_in_our_folder() -> Result<()> {
 /// What the relay runs before the user's first cell.
 pub fn first_cell(course: &Course) -> String {
     [
-        // evcxr prefers any mold that is installed, and an `evcxr.toml` can turn off the second.
+        // evcxr prefers any mold that is installed.
         ":linker system",
+        // An `evcxr.toml` can turn this off.
         ":preserve_vars_on_panic 1",
         &format!(":dep {}", dependency(course)),
         // Links the allocator into every cell, also those that never name the crate.

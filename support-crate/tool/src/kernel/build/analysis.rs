@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::{cargo, shims};
 use crate::course::Course;
-use crate::kernel::folder::{ANALYSING, Folder, PACKAGES, STD};
+use crate::kernel::folder::{Folder, PACKAGES, STD};
 use crate::kernel::packages::Package;
 use crate::step;
 use crate::system::{copy_tree, replace, unless_done};
@@ -45,8 +45,11 @@ pub fn hold_back(folder: &Folder) -> Result<()> {
 /// Shows std and the crates to rust-analyzer, from when it next reads the manifest.
 pub fn reveal(course: &Course, folder: &Folder) -> Result<()> {
     fs::remove_dir_all(folder.join(STD))?;
-    symlink(std_sources(course), folder.join(STD))?;
-    folder.save(ANALYSING, &true)
+    Ok(symlink(std_sources(course), folder.join(STD))?)
+}
+
+fn is_revealed(folder: &Folder) -> bool {
+    folder.join(STD).is_symlink()
 }
 
 pub fn prepare(course: &Course) -> Result<()> {
@@ -102,7 +105,7 @@ pub fn cargo(course: &Course, arguments: &[String]) -> Result<()> {
         folder.save(PACKAGES, &packages)?;
     }
     if let Ok(folder) = Folder::from_environment()
-        && !folder.load::<bool>(ANALYSING)?
+        && !is_revealed(&folder)
     {
         hide_sources(&mut metadata, &folder);
     }
